@@ -108,6 +108,8 @@ class TextStream:
             yield self._whole(line)
 
     def share_read(self) -> float:
+        if self._binary.closed:
+            return 1.0
         size = os.fstat(self._binary.fileno()).st_size if self._binary.seekable() else 0
         return self._binary.tell() / size if size else 0.0
 
@@ -144,6 +146,8 @@ def check_encoding(encoding: str) -> None:
 @contextmanager
 def open_text(path: Path, encoding: str, name: str | None = None) -> Iterator[TextStream]:
     check_encoding(encoding)
+    if path == STDIN and sys.stdin is None:
+        raise RuaffectError("standard input is closed: pipe the posts in, or name a file in place of -")
     with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as file:
         stream = TextStream(file, name or str(path), encoding)
         try:

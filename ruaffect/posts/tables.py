@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ruaffect.errors import RuaffectError
+from ruaffect.posts.breaks import Numbered, without_pieces
 from ruaffect.posts.cells import cell_text
 from ruaffect.posts.columns import column_names, find, find_header
 from ruaffect.posts.delimited import delimited_rows
@@ -80,17 +81,10 @@ def read_tables(path: Path, encoding: str, wanted: Collection[str], name: str) -
 
 
 def delimited_table(stream: TextStream, wanted: Collection[str]) -> Table:
-    return _under_header(stream.name, delimited_rows(stream, wanted), wanted, quotes_empty_cell=True)
+    return _under_header(stream.name, delimited_rows(stream, wanted), wanted, is_delimited=True)
 
 
-def _under_header(
-    name: str,
-    rows: Iterator[tuple[int, Sequence[Any] | Fault]],
-    wanted: Collection[str],
-    *,
-    quotes_empty_cell: bool = False,
-) -> Table:
-    """In a lone column of CSV, pandas writes a missing text as `""`, to tell it from a blank line."""
+def _under_header(name: str, rows: Iterator[Numbered], wanted: Collection[str], *, is_delimited: bool = False) -> Table:
     _, header = next(rows, (0, []))
     if isinstance(header, Fault):
         raise RuaffectError(header.message)
@@ -98,14 +92,20 @@ def _under_header(
     needed = max((columns.index(column) + 1 for name in wanted if (column := find(columns, name))), default=0)
     width = len(columns)
 
+    def counts(cells: Sequence[Any] | Fault) -> bool:
+        # In a lone column of CSV, pandas writes a missing text as `""`, to tell it from a blank line.
+        if isinstance(cells, Fault) or (is_delimited and width == 1 and cells == [""]):
+            return True
+        return not (_is_blank(cells) or (width > 1 and _repeats(cells, header)))
+
+    body: Iterator[Numbered] = (row for row in rows if counts(row[1]))
+    if is_delimited and len(wanted) == 1 and (text := find(columns, *wanted)):
+        body = without_pieces(body, name, columns, text)
+
     def named() -> Iterator[tuple[int, Row | Fault]]:
-        for number, cells in rows:
+        for number, cells in body:
             if isinstance(cells, Fault):
                 yield number, cells
-            elif cells == [""] and width == 1 and quotes_empty_cell:
-                yield number, {columns[0]: ""}
-            elif _is_blank(cells) or (width > 1 and _repeats(cells, header)):
-                continue
             elif len(cells) < needed or not _is_blank(cells[width:]):
                 remedy = "put quotes around a text that holds the separator or a line break"
                 yield number, Fault(f"{name}, row {number}: {len(cells)} cells under {width} columns; {remedy}")

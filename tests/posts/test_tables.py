@@ -2,6 +2,7 @@ import csv
 import io
 from datetime import datetime
 from decimal import Decimal
+from itertools import permutations
 
 import pandas as pd
 import pyarrow as pa
@@ -138,7 +139,7 @@ def test_a_workbook_with_a_title_and_several_sheets(read, caplog):
         [2, None, 42],
     ]
     posts = read("a.xlsx", workbook(about=[["Пояснения"]], first=first, empty=[], second=[["text"], ["три"]]))
-    assert as_rows(posts) == [["1", "2020-12-31T08:00:00Z", "раз", 5], ["2", None, "42", ""], ["3", None, "три"]]
+    assert as_rows(posts) == [["1", "2020-12-31T08:00:00Z", "раз", 5], ["2", None, "42", ""], ["no-id-3", None, "три"]]
     assert caplog.messages == ["a.xlsx, sheet 'about' is not read: it has no column 'text'"]
 
 
@@ -153,7 +154,7 @@ def test_parquet_types(tmp_path):
     pq.write_table(pa.table(columns), tmp_path / "a.parquet")
     assert as_rows(read_posts([tmp_path / "a.parquet"])) == [
         [str(2**62 + 1), "2020-11-18T11:21:59Z", "да", "1.5", ["а"]],
-        ["2", None, "", None, []],
+        ["no-id-2", None, "", None, []],
     ]
 
 
@@ -187,3 +188,28 @@ def test_a_text_that_pandas_saved_as_a_formula_is_read_as_typed(tmp_path, engine
 def test_a_later_sheet_is_a_source_of_its_own(read):
     posts = read("posts.xlsx", workbook(Омск=[["№", "Текст"], [1, "а"]], Тверь=[["№", "Текст"], [1, "б"]]))
     assert [(post.id, post.source) for post in posts] == [("1", "posts.xlsx"), ("1", "posts.xlsx, sheet 'Тверь'")]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize("order", list(permutations(["id", "text", "city"])), ids="-".join)
+@pytest.mark.parametrize("text", ["раз\nдва", "раз\n\nдва\nтри", "раз\nhttp://t.me/1", "раз\nдва{} три"])
+def test_an_unquoted_line_break_spoils_its_own_row_and_says_so(read, delimiter, order, text):
+    rows = [("id", "text", "city"), (1, "до", "Омск"), (2, text.format(delimiter), "Чита"), (3, "после", "Тверь")]
+    cells = (dict(zip(rows[0], map(str, row), strict=True)) for row in rows)
+    first, *pieces, last = read("a.csv", "\n".join(delimiter.join(map(row.get, order)) for row in cells))
+    assert [(post.id, post.text) for post in (first, last)] == [("1", "до"), ("3", "после")]
+    assert "line break" in pieces[-1].error
+    assert texts(pieces)[order[-1] == "text" :] == [None] * (len(pieces) - (order[-1] == "text"))
+
+
+def test_the_rest_of_a_last_text_is_not_taken_for_an_id_and_a_text(read):
+    assert texts(read("a.csv", "id,text\n1,раз\nдва, три\n2,да\nb2,нет\n")) == [None, None, "да", "нет"]
+    assert texts(read("a.csv", "id,text\n1,раз\nдва\nтри, да\nнет, да\n2,да")) == ["раз", None, None, None, "да"]
+
+
+def test_rows_that_leave_out_their_empty_cells_are_read(read, caplog):
+    assert texts(read("a.csv", "id,text,city\n1,раз\n2,два\n3,три,Омск\n4,да")) == ["раз", "два", "три", "да"]
+    assert not caplog.messages
+    assert texts(read("a.csv", "text,masks,note\nраз,other\nдва,other\n")) == ["раз", "два"]
+    (warning,) = caplog.messages
+    assert "row 2" in warning and "line break" in warning
