@@ -13,6 +13,7 @@ EXTRA = "extra."
 _FIRST = ("id", "source", "date", "text", "status", "error", "repost")
 _LAST = ("model", "schema")
 _RESERVED = {*_FIRST, *_LAST, "emotion", "neutrality"}
+_ASPECT_PARTS = ("relevance", *STANCES, "evidence")
 _COUNTS = ("likes", "reposts", "views")
 
 
@@ -41,18 +42,27 @@ def flatten(record: Record) -> dict[str, Any]:
     return flat
 
 
-def flat_columns(rows: Iterable[Mapping[str, Any]]) -> list[str]:
-    """All the columns of these flat records: the post, the verdicts, the user's own, and the model."""
-    found = dict.fromkeys((*_FIRST, *_LAST))
-    for row in rows:
-        if not row.keys() <= found.keys():
-            found.update(dict.fromkeys(row))
+def flat_columns(records: Iterable[Record]) -> list[str]:
+    """All the columns of these records: the post, the verdicts, the user's own, and the model."""
+    found, last = dict.fromkeys((*_FIRST, *_LAST)), None
+    for record in records:
+        emotions = record["emotion"]["probs"] if "emotion" in record else ()
+        # Most records have the columns of the one before, and need no flattening to show it.
+        if (names := ([*record], [*record.get("aspects", ())], [*emotions], [*record["extra"]])) != last:
+            found.update(dict.fromkeys(flatten(record)))
+            last = names
     return sorted(found, key=lambda column: 2 if column in _LAST else column.startswith(EXTRA))
 
 
 def _label_column(aspect: str) -> str:
     """An aspect may well be called "model" or "status"."""
     return f"{aspect}.label" if aspect in _RESERVED else aspect
+
+
+def is_taken(aspect: str) -> bool:
+    """Whether an aspect's columns would be read back as the user's own, an emotion's or another aspect's."""
+    first, *rest = aspect.split(".")
+    return f"{first}." == EXTRA or (bool(rest) and (first == "emotion" or rest[-1] in (*_ASPECT_PARTS, "label")))
 
 
 def unflattener(columns: Sequence[str]) -> Callable[[Mapping[str, Any]], Record]:
@@ -62,7 +72,7 @@ def unflattener(columns: Sequence[str]) -> Callable[[Mapping[str, Any]], Record]
     aspects = [column.removesuffix(".relevance") for column in ours if column.endswith(".relevance")]
     emotions = [column for column in ours if column.startswith("emotion.") and column != "emotion.present"]
     known = {*_RESERVED, "emotion.present", *emotions, *map(_label_column, aspects)}
-    known.update(f"{aspect}.{part}" for aspect in aspects for part in ("relevance", *STANCES, "evidence"))
+    known.update(f"{aspect}.{part}" for aspect in aspects for part in _ASPECT_PARTS)
     extras |= {column: column for column in ours if column not in known}  # added by the user
 
     def unflatten(row: Mapping[str, Any]) -> Record:

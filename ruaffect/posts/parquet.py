@@ -5,6 +5,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -87,8 +88,19 @@ def _column_type(kinds: set[type]) -> Any:
 
 
 def _array(cells: Sequence[Any], column_type: Any) -> Any:
-    try:
-        return pa.array(cells, column_type)
-    except (pa.ArrowException, UnicodeError, OverflowError):  # a mixed column, half an emoji, or a long integer
-        convert = float if column_type == pa.float64() else lambda cell: encodable(cell_text(cell))
-        return pa.array([None if cell is None else convert(cell) for cell in cells], column_type)
+    """From Arrow's buffers, since `pa.array` imports pandas, which takes longer than writing thousands of rows."""
+    if column_type == pa.null():
+        return pa.nulls(len(cells))
+    if column_type == pa.string():
+        texts = [b"" if cell is None else encodable(cell_text(cell)).encode() for cell in cells]
+        values = [np.cumsum([0, *map(len, texts)], dtype=np.int32), b"".join(texts)]
+    elif column_type == pa.bool_():
+        values = [np.packbits(np.array(cells, bool), bitorder="little")]
+    else:
+        values = [
+            np.array(
+                [0 if cell is None else cell for cell in cells], float if column_type == pa.float64() else np.int64
+            )
+        ]
+    present = np.packbits([cell is not None for cell in cells], bitorder="little")
+    return pa.Array.from_buffers(column_type, len(cells), list(map(pa.py_buffer, (present, *values))))

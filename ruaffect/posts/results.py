@@ -50,13 +50,13 @@ def write_results(records_jsonl: Path, output: Path) -> None:
         with replacing(output) as temporary:
             shutil.copyfile(records_jsonl, temporary)
     else:
-        columns = flat_columns(_flat_records(records_jsonl))
+        columns = flat_columns(_spooled(records_jsonl))
         write_table(output, columns, _Rows(records_jsonl, columns, for_excel=output.suffix.lower() == ".xlsx"))
 
 
-def _flat_records(path: Path) -> Iterator[dict[str, Any]]:
+def _spooled(path: Path) -> Iterator[Record]:
     with path.open("rb") as lines:
-        yield from map(flatten, map(orjson.loads, lines))
+        yield from map(orjson.loads, lines)
 
 
 @dataclass
@@ -71,7 +71,7 @@ class _Rows:
         # The likes of a CSV dump are text, which Excel would not add up.
         own = [name for name in self.columns if self.for_excel and name.startswith(EXTRA)]
         amounts = [name for name in own if not _NAMES_AN_ID.search(name)]
-        for flat in _flat_records(self.path):
+        for flat in map(flatten, _spooled(self.path)):
             for name in amounts:
                 if isinstance(cell := flat.get(name), str) and _SHORT_NUMBER.fullmatch(cell):
                     flat[name] = float(cell)

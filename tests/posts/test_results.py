@@ -1,4 +1,6 @@
 import csv
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -157,3 +159,17 @@ def test_outputs_that_are_refused(tmp_path):
     for output, message in (tmp_path, "is a folder"), ("out.xls", r"\.xlsx"):
         with pytest.raises(RuaffectError, match=message):
             check_output(output)
+
+
+def test_parquet_keeps_numbers_exact_and_imports_no_pandas(tmp_path):
+    rows = [
+        [2**63 - 1, 0.1 + 0.2, None, "2020-12-31", True],
+        [None, 1, None, "\0", None],
+        [-1, 5e-324, None, "", False],
+    ]
+    script = (
+        "import sys; from ruaffect.posts.sheets import write_table;"
+        f"write_table('a.parquet', 'abcde', {rows}); sys.exit('pandas' in sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    assert [list(row.values()) for row in pq.read_table(tmp_path / "a.parquet").to_pylist()] == rows
