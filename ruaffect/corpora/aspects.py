@@ -1,14 +1,18 @@
 """Aspects: what a column of labels is about, in a Russian phrase for the models and in keywords for selection."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from ruaffect.corpora.cells import plain, read_sheet
-from ruaffect.corpora.labelled import NOT_ASPECTS
+from ruaffect.corpora.labelled import NOT_ASPECTS, LabelledTable
 from ruaffect.errors import RuaffectError
+from ruaffect.posts.flat import is_taken
 from ruaffect.text.keywords import Keywords, split_keywords, tokens
+
+logger = logging.getLogger(__name__)
 
 #: The paper's four aspects.
 PAPER_ASPECTS = Path(__file__).parent / "tables" / "aspects.csv"
@@ -42,12 +46,25 @@ def load_aspects(path: str | Path | None = None, *, encoding: str = "utf-8") -> 
         name = plain(row["name"])
         if not name:
             raise row.fault("the aspect has no name; name it as its column of labels is named")
-        if name in NOT_ASPECTS:
+        if name in NOT_ASPECTS or is_taken(name):
             raise row.fault(f"a column named {name} is never an aspect; choose another name")
         if name in aspects:
             raise row.fault(f"{name} is listed twice; put all its keywords in one row")
         aspects[name] = Aspect(name, row["phrase"] or name, split_keywords(row["keywords"]))
     return aspects
+
+
+def check_names(path: str | Path, table: LabelledTable, *, encoding: str = "utf-8") -> None:
+    """A name that matches no column is misspelt if a column is left with no row, and its keywords would be lost."""
+    listed = load_aspects(path, encoding=encoding).keys()
+    if strays := [name for name in listed if name not in table.aspects]:
+        message = f"{path} lists {', '.join(strays)}, but the aspects of {table.path} are {', '.join(table.aspects)}"
+        # `ruaffect init` writes the paper's aspects, and their rows may well have been left in.
+        has_own, has_unlisted = not load_aspects().keys() >= set(strays), not listed >= set(table.aspects)
+        if has_own and has_unlisted:
+            raise RuaffectError(f"{message}; spell each name as its column is headed, or delete its row")
+        if has_own or has_unlisted:
+            logger.warning("%s; a row that names no column is not used", message)
 
 
 def describe_aspects(

@@ -6,11 +6,10 @@ from pathlib import Path
 
 from rich.console import Console
 
-from ruaffect.errors import RuaffectError
 from ruaffect.posts.dumps import read_posts
 from ruaffect.posts.files import refuse_to_overwrite
 from ruaffect.posts.post import Post
-from ruaffect.posts.sheets import TABLE_SUFFIXES
+from ruaffect.posts.sheets import table_suffix
 from ruaffect.text.cleaning import clean
 
 logger = logging.getLogger(__name__)
@@ -20,8 +19,7 @@ _FAULTS_SHOWN = 5
 
 def check_table_output(output: Path, inputs: Iterable[str | Path]) -> None:
     """Refuse, before any long work, an output that could not be written or would replace an input."""
-    if output.suffix.lower() not in TABLE_SUFFIXES:
-        raise RuaffectError(f"{output} is not a table's name; end it with {', '.join(TABLE_SUFFIXES)}")
+    table_suffix(output)
     refuse_to_overwrite(output, inputs)
 
 

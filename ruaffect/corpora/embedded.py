@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ruaffect.corpora.aspects import PAPER_ASPECTS, describe_aspects, load_aspects
+from ruaffect.corpora.aspects import PAPER_ASPECTS, check_names, describe_aspects, load_aspects
 from ruaffect.corpora.cells import read_sheet
 from ruaffect.corpora.labelled import LabelledRow, LabelledTable
 from ruaffect.labels import IRRELEVANT
@@ -26,6 +26,8 @@ def off_topic_rows(
 
     A table selected by keyword lacks them, and a relevance model fitted on it finds its aspects in ordinary posts.
     """
+    if aspects_file:
+        check_names(aspects_file, table, encoding=encoding)
     labelled = [row for row in table.rows if row.aspects]
     irrelevant = dict.fromkeys(table.aspects, IRRELEVANT)
     if sum(row.aspects == irrelevant for row in labelled) >= ENOUGH_OFF_TOPIC * len(labelled):

@@ -8,6 +8,7 @@ from pathlib import Path
 from ruaffect.corpora.cells import Row, Sheet, plain, read_sheet
 from ruaffect.errors import RuaffectError
 from ruaffect.labels import ANNOTATIONS, EMOTIONS, IRRELEVANT, NEGATIVE, NEUTRAL, OTHER, POSITIVE
+from ruaffect.posts.flat import is_taken
 from ruaffect.posts.sheets import write_table
 from ruaffect.text.cleaning import clean
 
@@ -99,6 +100,10 @@ def aspect_columns(sheet: Sheet) -> tuple[str, ...]:
             if IRRELEVANT in cells:
                 logger.warning("%s: a column named %s is never an aspect; rename it to make it one", sheet.path, column)
         elif labels and (2 * labels >= cells.total() or IRRELEVANT in cells):
+            if is_taken(column):
+                raise RuaffectError(
+                    f"{sheet.path}: results use the name {column} already; rename or delete that column"
+                )
             aspects.append(column)
         elif labels:
             logger.warning("%s: column %s is not an aspect, as most of its cells are not labels", sheet.path, column)

@@ -12,6 +12,12 @@ from ruaffect.posts.workbooks import write_xlsx
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 
 
+def table_suffix(path: str | Path) -> str:
+    if (suffix := Path(path).suffix.lower()) not in TABLE_SUFFIXES:
+        raise RuaffectError(f"{path} is not a table's name; end it with {', '.join(TABLE_SUFFIXES)}")
+    return suffix
+
+
 def write_table(
     path: str | Path,
     columns: Sequence[str],
@@ -20,9 +26,7 @@ def write_table(
     choices: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
     """Write the format that the suffix names, all or nothing. In xlsx, `choices` become the columns' dropdowns."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in TABLE_SUFFIXES:
-        raise RuaffectError(f"cannot write a table to {path}: end its name with {', '.join(TABLE_SUFFIXES)}")
+    suffix = table_suffix(path)
     with replacing(path) as temporary:
         if suffix == ".xlsx":
             write_xlsx(temporary, columns, rows, choices or {})

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from ruaffect.corpora.aspects import Aspect, describe_aspects, load_aspects
+from ruaffect.corpora.aspects import Aspect, check_names, describe_aspects, load_aspects
 from ruaffect.corpora.embedded import ASPECTS, SAMPLE, off_topic_rows
 from ruaffect.corpora.labelled import LabelledRow, LabelledTable, read_labelled
 from ruaffect.errors import RuaffectError
@@ -43,6 +43,7 @@ def test_a_phrase_comes_from_the_file_then_the_paper_then_the_name(write):
         (["name,keywords", ",маска"], "row 2: the aspect has no name"),
         (["name,keywords", "masks,маска", "Masks,респиратор"], "row 3: masks is listed twice"),
         (["name,keywords", "text,слово"], "row 2: .*text"),
+        (["name,keywords", "Extra,слово"], "row 2: .*extra"),
         (["name,keywords", "masks,маска,респиратор"], "row 2: .*quote"),
         (["name,phrase,key words list", "masks,маски,респиратор"], "key words list"),
     ],
@@ -72,3 +73,21 @@ def test_no_off_topic_row_has_a_keyword_of_the_users_own_aspect(write):
 
 def test_a_table_with_off_topic_rows_of_its_own_gets_none():
     assert off_topic_rows(read_labelled(SAMPLE)) == []
+
+
+@pytest.mark.parametrize(("name", "columns"), [("raods", ["masks", "roads"]), ("maks", ["masks"])])
+def test_a_misspelt_name_is_refused(write, name, columns):
+    with pytest.raises(RuaffectError, match=f"lists {name}, but the aspects of labels.csv are {', '.join(columns)}"):
+        off_topic_rows(on_topic(*columns), write("aspects.csv", "name,phrase", f"{name},дороги"))
+
+
+@pytest.mark.parametrize(("names", "warnings"), [(["masks"], 1), (["roads", "pets"], 1), (["roads", "masks"], 0)])
+def test_a_row_that_is_not_used_is_named_unless_it_is_a_spare_one_of_the_papers(write, caplog, names, warnings):
+    check_names(write("aspects.csv", "name", *names), on_topic("roads"))
+    assert [f"lists {names[-1]}," in message for message in caplog.messages] == [True] * warnings
+
+
+@pytest.mark.parametrize("name", ["extra", "extra.a", "emotion.present", "masks.negative", "a.relevance", "id.label"])
+def test_an_aspect_that_results_could_not_hold_is_refused(write, name):
+    with pytest.raises(RuaffectError, match=f"results use the name {name} already"):
+        read_labelled(write("labels.csv", f"text,{name}", "да,other"))
