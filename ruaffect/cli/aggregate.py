@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ruaffect.cli.arguments import add_encoding_argument
 from ruaffect.cli.exits import DONE
 from ruaffect.labels import IRRELEVANT
 
@@ -13,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("-o", "--output", type=Path, required=True, help="the labels: .csv, .xlsx or .parquet")
     parser.add_argument("--blank", choices=[IRRELEVANT], help="what an empty cell says (default: nothing)")
-    parser.add_argument("--encoding", default="utf-8", help="of the input, such as cp1251 (default: utf-8)")
+    add_encoding_argument(parser)
 
 
 def run(args: Namespace) -> int:

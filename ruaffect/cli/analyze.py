@@ -1,9 +1,10 @@
 """`ruaffect analyze`, and the flags that it shares with `ruaffect mine` and `allennlp predict`."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from ruaffect.cli.arguments import add_dumps_argument, add_reading_arguments, positive
 from ruaffect.cli.exits import DONE, SOME_RECORDS_FAILED
 
 
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def add_file_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("dumps", nargs="+", metavar="DUMP", help="a file or a folder of posts; - is standard input")
+    add_dumps_argument(parser)
     parser.add_argument(
         "-o", "--output", type=Path, help="a .jsonl, .csv, .xlsx or .parquet file (default: JSON Lines on stdout)"
     )
@@ -31,12 +32,6 @@ def add_file_arguments(parser: ArgumentParser) -> None:
         metavar="N",
         help="for the shipped or an exported model (default: the cores, up to 8)",
     )
-
-
-def add_reading_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--text-column", metavar="NAME", help="the column or field that holds the text")
-    parser.add_argument("--encoding", default="utf-8", help="of the input, such as cp1251 (default: utf-8)")
-    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress and no summary")
 
 
 def add_job_arguments(parser: ArgumentParser) -> None:
@@ -49,12 +44,6 @@ def add_job_arguments(parser: ArgumentParser) -> None:
 def job_options(args: Namespace) -> dict[str, Any]:
     """The flags of `add_job_arguments`, as arguments for `inference.job.analyze`."""
     return {name: getattr(args, name) for name in ("only", "resume", "cluster", "text_column", "encoding", "quiet")}
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"expected a whole number from 1, not {text!r}")
-    return int(text)
 
 
 def run(args: Namespace) -> int:

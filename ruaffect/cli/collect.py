@@ -5,7 +5,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from ruaffect.cli.analyze import positive
+from ruaffect.cli.arguments import add_quiet_argument, positive
 from ruaffect.cli.exits import DONE, SOME_RECORDS_FAILED
 
 VK_TERMS = (
@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     for source, url in ((vk, "https://api.vk.ru/method"), (wikipedia, "https://ru.wikipedia.org/w/api.php")):
         source.add_argument("-o", "--output", type=Path, required=True, help="a .jsonl file")
         source.add_argument("--api-url", default=url, metavar="URL", help="default: %(default)s")
-        source.add_argument("-q", "--quiet", action="store_true", help="show no progress and no summary")
+        add_quiet_argument(source)
 
 
 def moment(text: str) -> str:

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ruaffect.cli.arguments import add_encoding_argument
 from ruaffect.cli.exits import DONE
 
 NAMES = ("covid", "stories", "cedr", "brighter")
@@ -20,7 +21,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     get.set_defaults(action=_get)
     stats = actions.add_parser("stats", help="count the labels of a table")
     stats.add_argument("table", type=Path, help="a labelled table, or a folder with train.*, dev.* and test.*")
-    stats.add_argument("--encoding", default="utf-8", help="of the input, such as cp1251 (default: utf-8)")
+    add_encoding_argument(stats)
     stats.set_defaults(action=_stats)
 
 

@@ -40,6 +40,10 @@ def build_parser(wanted: Collection[str]) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
+    return exit_status(lambda: _run(sys.argv[1:] if argv is None else argv))
+
+
+def _run(argv: Sequence[str]) -> int:
     args = build_parser(argv[:1]).parse_args(argv)
-    return exit_status(lambda: args.run(args))
+    status: int = args.run(args)
+    return status

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ruaffect.cli.analyze import add_reading_arguments
+from ruaffect.cli.arguments import add_reading_arguments
 from ruaffect.cli.exits import DONE, SOME_RECORDS_FAILED
 from ruaffect.errors import RuaffectError
 

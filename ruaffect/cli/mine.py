@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from ruaffect.cli.analyze import add_file_arguments, add_reading_arguments, positive
+from ruaffect.cli.analyze import add_file_arguments
+from ruaffect.cli.arguments import add_reading_arguments, positive
 from ruaffect.cli.exits import DONE, SOME_RECORDS_FAILED
 
 

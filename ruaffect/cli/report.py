@@ -4,12 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
+from ruaffect.cli.arguments import add_encoding_argument, add_results_argument
 from ruaffect.cli.exits import DONE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_results_argument(parser)
     add = parser.add_argument
-    add("results", type=Path, metavar="RESULTS", help="what `ruaffect analyze` wrote, in any of its formats")
     add(
         "-o",
         "--output",
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--by", metavar="COLUMN", help="compare the groups in this column, such as channel or source")
     add("--period", choices=("day", "week", "month"), help="the step of the trends; default: one that suits the dates")
     add("--gold", type=Path, metavar="SHEET", help="a filled-in `ruaffect sample`: score the model, correct the shares")
-    add("--encoding", default="utf-8", help="that of the --gold sheet, or else of RESULTS; default: %(default)s")
+    add_encoding_argument(parser, of="the --gold sheet, or else of RESULTS")
     add("--no-posts", action="store_true", help="leave the example posts out of the page")
     add("--title", help="the page's heading; default: the name of RESULTS")
     add(

@@ -4,13 +4,13 @@ import argparse
 import sys
 from pathlib import Path
 
-from ruaffect.cli.analyze import positive
+from ruaffect.cli.arguments import add_encoding_argument, add_results_argument, positive
 from ruaffect.cli.exits import DONE
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_results_argument(parser)
     add = parser.add_argument
-    add("results", type=Path, metavar="RESULTS", help="what `ruaffect analyze` wrote, in any of its formats")
     add("-n", "--size", type=positive, default=500, metavar="N", help="how many posts to draw; default: %(default)s")
     add(
         "-o",
@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="OUT",
         help=".xlsx or .csv; default: %(default)s",
     )
-    add("--encoding", default="utf-8", help="that of RESULTS; default: %(default)s")
+    add_encoding_argument(parser)
     add("--seed", type=int, default=0, help="the same seed draws the same posts; default: %(default)s")
 
 

@@ -1,12 +1,12 @@
 """`ruaffect select`."""
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ruaffect.cli.analyze import add_reading_arguments, positive
+from ruaffect.cli.arguments import add_dumps_argument, add_reading_arguments, positive, whole_number
 from ruaffect.cli.exits import DONE, SOME_RECORDS_FAILED
 from ruaffect.errors import RuaffectError
 
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("dumps", nargs="+", metavar="DUMP", help="a file or a folder of posts; - is standard input")
+    add_dumps_argument(parser)
     parser.add_argument(
         "-o", "--output", type=Path, required=True, help="an .xlsx file, which has dropdowns, or .csv or .parquet"
     )
@@ -24,7 +24,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--per-aspect", type=positive, metavar="N", help="draw N sentences for each (default: all)")
     parser.add_argument(
-        "--random", type=_count, metavar="N", help="add N sentences with no keyword (default: one for every four with)"
+        "--random",
+        type=whole_number,
+        metavar="N",
+        help="add N sentences with no keyword (default: one for every four with)",
     )
     parser.add_argument("--seed", type=int, default=0, help="of the draws (default: 0)")
     parser.add_argument(
@@ -33,12 +36,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="replace the output even if it holds labels")
     add_reading_arguments(parser)
     parser.set_defaults(usage_error=parser.error)
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal():
-        raise ArgumentTypeError(f"expected a whole number from 0, not {text!r}")
-    return int(text)
 
 
 def run(args: Namespace) -> int:

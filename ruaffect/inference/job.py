@@ -88,6 +88,8 @@ def started(posts: Iterable[Post]) -> Iterator[Post]:
 
 
 def write_to_stdout(records: Iterable[Record]) -> None:
+    if sys.__stdout__ is None:
+        raise RuaffectError("standard output is closed: name a file for the results")
     stdout = sys.stdout.buffer
     stdout.writelines(map(dump_line, records))
     stdout.flush()

@@ -6,19 +6,20 @@ from ruaffect.errors import RuaffectError
 from ruaffect.inference.scorer import Scorer
 
 SHIPPED_NAME = "shipped"
+ARCHIVE_NAME = "model.tar.gz"
 
 
 def model_path(model: str | Path) -> Path:
     """The archive or exported folder that `model` names. A run folder stands for its archive."""
-    if model == SHIPPED_NAME:
-        from ruaffect.inference.exported import SHIPPED
+    from ruaffect.inference.exported import MANIFEST, SHIPPED
 
+    if model == SHIPPED_NAME:
         return SHIPPED
     path = Path(model).expanduser()
-    for candidate in (path, path / "model.tar.gz"):
-        if candidate.is_file() or (candidate / "model.json").is_file():
+    for candidate in (path, path / ARCHIVE_NAME):
+        if candidate.is_file() or (candidate / MANIFEST).is_file():
             return candidate
-    cause = "holds neither model.json nor model.tar.gz" if path.is_dir() else "does not exist"
+    cause = f"holds neither {MANIFEST} nor {ARCHIVE_NAME}" if path.is_dir() else "does not exist"
     raise RuaffectError(f"the model {model} {cause}: give a trained archive, an exported folder or `{SHIPPED_NAME}`")
 
 

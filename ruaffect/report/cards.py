@@ -29,4 +29,4 @@ def _card(folder: Path) -> dict[str, Any]:
         card = json.loads((folder / MANIFEST).read_bytes())
         return {"name": card["name"], "figures": card.get("figures", [])}
     except (OSError, ValueError, KeyError, TypeError) as error:
-        raise RuaffectError(f"{folder} has no readable model.json; name a folder made by `ruaffect export`") from error
+        raise RuaffectError(f"{folder} has no readable {MANIFEST}; name a folder made by `ruaffect export`") from error

@@ -89,6 +89,26 @@ def test_a_closed_pipe_ends_the_run_in_silence(unbroken):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
+@posix_only
+@pytest.mark.parametrize(
+    ("arguments", "status", "message", "records"),
+    [
+        ("- <&-", 1, "error: standard input is closed", 0),
+        ("a.txt >&-", 1, "error: standard output is closed", 0),
+        ("a.txt 1<a.jsonl", 1, "error: [Errno 9]", 0),
+        ("a.txt -o a.jsonl <&- >&-", 0, "Wrote a.jsonl", 0),
+        ("a.txt 2>&-", 0, "", 1),
+    ],
+)
+def test_a_closed_stream(tmp_path, arguments, status, message, records):
+    (tmp_path / "a.txt").write_text("mask")
+    (tmp_path / "a.jsonl").touch()
+    command = ["sh", "-c", f'"$@" {arguments}', "sh", *COMMAND]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert (done.returncode, len(done.stdout.splitlines())) == (status, records)
+    assert "".join(done.stderr.splitlines()[-1:]).startswith(message)
+
+
 def test_standard_output_is_not_read_back_as_a_dump(write_dump):
     dump = write_dump(100)
     with (dump.parent / "out.jsonl").open("wb") as out:
