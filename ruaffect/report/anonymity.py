@@ -19,7 +19,13 @@ _CONTACT = re.compile(
     r"|(?<!\d)(?:\+\d|[78])[ (-]{0,2}\d{3}[ )-]{0,2}\d{3}[ -]?\d\d[ -]?\d\d(?!\d)|\d{7,}+",  # phones, bare ids
     re.IGNORECASE,
 )
-_CAPITALISED = re.compile(r"\b[А-ЯЁ][а-яё][а-яё-]*+(?: [А-ЯЁ][а-яё][а-яё-]*+)*+")
+_PROPER = r"(?:[А-ЯЁ][а-яё]++|[А-ЯЁ]{4,}+)(?:-[А-ЯЁа-яё]++)*+"  # fewer capitals are an abbreviation
+_CAPITALISED = re.compile(rf"\b{_PROPER}(?: {_PROPER})*+")
+_LATIN_NAME = re.compile(
+    r"\b[A-Z][a-z]++(?:[ -][A-Z][a-z]++)++\b"  # as a full name is written, and some brands
+    r"|\b[A-Z][a-z]{2,30}(?:[oe]va?|ina?|sk(?:y|i[iy]?|aya)|enko|vich|vna|[hy]uk)\b"  # a Russian surname's ending
+    r"|^[A-Z][a-z]++(?=,)"  # whoever is being answered
+)
 _WORD = re.compile(r"\w++(?:[.-]\w++)*+")
 _LONGEST_NAME, _FEWEST_LETTERS = 4, 3
 
@@ -42,7 +48,7 @@ class Anonymiser:
         for label in {clean(label) for label in _LINK_LABEL.findall(post)} - {""}:
             text = re.sub(rf"(?<!\w){re.escape(label)}(?!\w)", HIDDEN, text)
         text = self._without_authors(_CONTACT.sub(HIDDEN, text))
-        return _CAPITALISED.sub(_without_name, text)
+        return _CAPITALISED.sub(_without_name, _LATIN_NAME.sub(HIDDEN, text))
 
     def _without_authors(self, text: str) -> str:
         words = list(_WORD.finditer(text))
@@ -57,12 +63,11 @@ class Anonymiser:
 
 
 def _without_name(run: re.Match[str]) -> str:
-    """Telegram's mentions are plain names. One starts at a first name, or at the surname before it."""
+    """Telegram's mentions are plain names. One runs from a first name, a surname or a patronymic to the run's end."""
     words = run[0].split(" ")
     for index, word in enumerate(words):
-        if reads_as(word, "Name"):
-            start = index - (index > 0 and reads_as(words[index - 1], "Surn"))
-            return " ".join([*words[:start], HIDDEN])
+        if any(reads_as(part, kind) for part in word.split("-") if len(part) > 1 for kind in ("Name", "Surn", "Patr")):
+            return " ".join([*words[:index], HIDDEN])
     return run[0]
 
 
