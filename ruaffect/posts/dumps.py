@@ -5,12 +5,11 @@ import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
 from pathlib import Path
 
 from ruaffect.errors import RuaffectError
 from ruaffect.posts.formats import Dump, has_known_suffix, known_suffixes, read_dump
-from ruaffect.posts.post import MAX_POST_CHARS, NO_ID, Post, too_long
+from ruaffect.posts.post import MAX_POST_CHARS, Post, too_long
 from ruaffect.posts.results import holds_results
 from ruaffect.posts.streams import BAD_BYTES, STDIN, Fault, check_encoding, undecodable
 
@@ -19,8 +18,6 @@ logger = logging.getLogger(__name__)
 #: An input that starts with so many faults, or has nothing else, is the wrong input.
 _HOPELESS_FAULTS = 10_000
 _POSTS_PER_PROGRESS = 32
-#: So many posts of a file are looked at to see whether it has ids, where no header says so.
-_POSTS_AHEAD = 100
 
 
 def dump_files(paths: Iterable[str | Path]) -> list[Path]:
@@ -73,7 +70,10 @@ def _read_all(dumps: list[Dump], on_progress: Callable[[float], None] | None) ->
     done, total = 0, sum(sizes)
     for dump, size in zip(dumps, sizes, strict=True):
         number = 0
-        for number, (post, is_fault) in enumerate(_identified(dump), 1):
+        for number, entry in enumerate(_entries(dump), 1):
+            is_fault = isinstance(entry, Fault)
+            post = Post(error=entry.message) if isinstance(entry, Fault) else _checked(entry, dump, number)
+            post.id, post.source = post.id or str(number), post.source or dump.name
             if on_progress and number % _POSTS_PER_PROGRESS == 0 and not is_fault:
                 on_progress((done + size * dump.share_read()) / total)
             yield post, is_fault
@@ -82,21 +82,6 @@ def _read_all(dumps: list[Dump], on_progress: Callable[[float], None] | None) ->
         done += size
         if on_progress:
             on_progress(done / total)
-
-
-def _identified(dump: Dump) -> Iterator[tuple[Post, bool]]:
-    """A post with no id gets its number; among posts that have ids, in a form that cannot be taken for one."""
-    rest = ((_checked(entry, dump, number), isinstance(entry, Fault)) for number, entry in enumerate(_entries(dump), 1))
-    ahead = list(islice(rest, _POSTS_AHEAD))
-    has_ids = dump.has_id_column or any(post.id for post, _ in ahead)
-    for number, (post, is_fault) in enumerate(chain(ahead, rest), 1):
-        if post.id and not has_ids:
-            has_ids = True
-            logger.warning(
-                "%s: ids begin only at post %d, and may repeat the numbers of earlier posts", dump.name, number
-            )
-        post.id, post.source = post.id or f"{NO_ID * has_ids}{number}", post.source or dump.name
-        yield post, is_fault
 
 
 def _entries(dump: Dump) -> Iterator[Post | Fault]:
@@ -109,9 +94,7 @@ def _entries(dump: Dump) -> Iterator[Post | Fault]:
         yield Fault(f"{dump.name} cannot be read: {error.strerror or error}")
 
 
-def _checked(post: Post | Fault, dump: Dump, number: int) -> Post:
-    if isinstance(post, Fault):
-        return Post(error=post.message)
+def _checked(post: Post, dump: Dump, number: int) -> Post:
     if len(post.text) > MAX_POST_CHARS:
         cause = too_long(post.text)
     elif BAD_BYTES in post.text:

@@ -41,7 +41,6 @@ class Dump:
     #: How much of it has been read, from 0 to 1.
     share_read: Callable[[], float] = lambda: 0.0
     warned: set[str] = field(default_factory=set)
-    has_id_column: bool = False
 
     @property
     def text_name(self) -> str:
@@ -94,7 +93,6 @@ def _plain_posts(stream: TextStream) -> Iterator[Post | Fault]:
 
 def _table_posts(dump: Dump, table: Table, source: str = "") -> Iterator[Post | Fault]:
     reader = RowReader(table.columns, dump.text_column, table.name, dump.warned, source)
-    dump.has_id_column |= table.find("id") is not None
     for number, row in table.rows_or_faults:
         if table.height:
             dump.share_read = partial(truediv, number, table.height)

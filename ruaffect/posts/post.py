@@ -4,8 +4,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 MAX_POST_CHARS = 1_000_000
-#: Stands before the number of a post that has no id, in a file whose other posts have one.
-NO_ID = "no-id-"
 
 
 @dataclass(slots=True, kw_only=True)

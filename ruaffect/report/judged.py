@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from ruaffect.labels import NEUTRAL
 from ruaffect.posts.cells import cell_text
 from ruaffect.posts.columns import normalise
-from ruaffect.posts.post import NO_ID
 from ruaffect.posts.record import Record, label_of
 
 EMOTION = "emotion"
@@ -40,7 +39,7 @@ def judged_posts(records: Iterable[Record], fates: Counter[str]) -> Iterator[Rec
 
 def is_local(post_id: str) -> bool:
     """A bare number may be a row's number, which other files give to other posts."""
-    return post_id.removeprefix(NO_ID).isdigit()
+    return post_id.isdigit()
 
 
 def _place(record: Record) -> tuple[str, ...]:

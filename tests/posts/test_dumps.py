@@ -183,29 +183,3 @@ def test_utf8_among_inputs_of_another_encoding_is_not_read_as_nonsense(read):
     assert texts(read("posts.csv", "\ufefftext\nМаски\n", encoding="cp1251")) == ["Маски"]
     with pytest.raises(RuaffectError, match="is UTF-8, not cp1251"):
         read("posts.csv", "text\nМаски\n", encoding="cp1251")
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.csv", "id,text\n,а\n1,б\n ,в\n3,г\n"),
-        ("a.csv", "id,text\n9,а,а\n1,б\n9,в,в\n3,г\n"),
-        ("a.jsonl", '{"text": "а"}\n{"id": 1, "text": "б"}\n{oops\n{"id": 3, "text": "г"}\n'),
-    ],
-)
-def test_a_missing_id_is_not_taken_for_a_real_one(read, name, content):
-    assert [post.id for post in read(name, content)] == ["no-id-1", "1", "no-id-3", "3"]
-
-
-def test_ids_that_begin_late_are_pointed_out(read, caplog):
-    posts = read("a.jsonl", '{"text": "а"}\n' * 100 + '{"id": 1, "text": "б"}\n{"text": "в"}\n')
-    assert [post.id for post in posts[-3:]] == ["100", "1", "no-id-102"]
-    assert "ids begin only at post 101" in caplog.text
-    assert read("a.csv", "id,text\n" + ",а\n" * 100 + "1,б\n")[0].id == "no-id-1"
-
-
-def test_progress_through_a_short_file(tmp_path):
-    (tmp_path / "a.txt").write_text("post\n" * 50)
-    shares = []
-    assert len(list(read_posts([tmp_path / "a.txt"], on_progress=shares.append))) == 50
-    assert shares == [1, 1]

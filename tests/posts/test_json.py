@@ -26,7 +26,7 @@ def test_odd_values_do_not_stop_the_run(read):
         "a.json", f'[{{"text": null}}, {{"text": NaN}}, {{"text": 12.0}}, {{"id": {10**30}, "text": "\\udcff"}}]'
     )
     assert texts(posts) == ["", "", "12", "\udcff"]
-    assert [post.id for post in posts] == ["no-id-1", "no-id-2", "no-id-3", str(10**30)]
+    assert [post.id for post in posts] == ["1", "2", "3", str(10**30)]
 
 
 def test_an_object_where_a_text_should_be_is_an_error(read):

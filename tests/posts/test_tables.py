@@ -139,7 +139,7 @@ def test_a_workbook_with_a_title_and_several_sheets(read, caplog):
         [2, None, 42],
     ]
     posts = read("a.xlsx", workbook(about=[["Пояснения"]], first=first, empty=[], second=[["text"], ["три"]]))
-    assert as_rows(posts) == [["1", "2020-12-31T08:00:00Z", "раз", 5], ["2", None, "42", ""], ["no-id-3", None, "три"]]
+    assert as_rows(posts) == [["1", "2020-12-31T08:00:00Z", "раз", 5], ["2", None, "42", ""], ["3", None, "три"]]
     assert caplog.messages == ["a.xlsx, sheet 'about' is not read: it has no column 'text'"]
 
 
@@ -154,7 +154,7 @@ def test_parquet_types(tmp_path):
     pq.write_table(pa.table(columns), tmp_path / "a.parquet")
     assert as_rows(read_posts([tmp_path / "a.parquet"])) == [
         [str(2**62 + 1), "2020-11-18T11:21:59Z", "да", "1.5", ["а"]],
-        ["no-id-2", None, "", None, []],
+        ["2", None, "", None, []],
     ]
 
 
