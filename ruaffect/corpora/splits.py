@@ -39,6 +39,13 @@ def load_splits(data: str | Path, *, seed: int = SEED, encoding: str = "utf-8") 
     if data.is_dir():
         tables = {part: read_labelled(file, encoding=encoding) for part, file in part_files(data).items()}
         train, dev, test = tables["train"], tables.get("dev"), tables.get("test")
+        # Else the run would fail only when it scores, after all of its training.
+        for table in filter(None, (dev, test)):
+            if train.aspects and table.aspects and set(train.aspects).isdisjoint(table.aspects):
+                raise RuaffectError(
+                    f"{table.path} has labels for {', '.join(table.aspects)}, but {train.path.name} for "
+                    f"{', '.join(train.aspects)}; name the columns alike"
+                )
     else:
         train, test = split_table(read_labelled(data, encoding=encoding), TEST_SHARE, seed=seed)
         dev = None

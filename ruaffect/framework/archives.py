@@ -34,11 +34,11 @@ from ruaffect.framework import encoders
 from ruaffect.framework.configs import set_encoding, strings_in, with_strings
 from ruaffect.framework.weights import load_weights, save_weights
 from ruaffect.inference import loading
+from ruaffect.inference.loading import ARCHIVE_NAME
 from ruaffect.inference.scorer import Scorer
 from ruaffect.posts.files import replacing
 
 FORMAT = 1
-ARCHIVE_NAME = "model.tar.gz"
 MANIFEST = "ruaffect.json"
 WEIGHTS = "weights.safetensors"
 MODEL_FILES = "encoder"

@@ -17,8 +17,8 @@ from allennlp.models.archival import CONFIG_NAME
 
 from ruaffect.errors import RuaffectError
 from ruaffect.framework import configs, logs
-from ruaffect.framework.archives import ARCHIVE_NAME
 from ruaffect.framework.runs import checkpoints_in
+from ruaffect.inference.loading import ARCHIVE_NAME
 
 logger = logging.getLogger(__name__)
 

@@ -74,3 +74,11 @@ def test_a_folder_that_cannot_be_split_says_why(write, tmp_path, files, message)
         write(name, "text,masks", "один,other")
     with pytest.raises(RuaffectError, match=message):
         load_splits(tmp_path)
+
+
+@pytest.mark.parametrize("part", ["dev", "test"])
+def test_a_part_of_other_aspects_is_refused_before_training(tmp_path, part):
+    (tmp_path / "train.csv").write_text("text,masks\nРаз,other\nДва,negative\n", encoding="utf-8")
+    (tmp_path / f"{part}.csv").write_text("text,маски\nТри,other\n", encoding="utf-8")
+    with pytest.raises(RuaffectError, match=f"{part}.csv has labels for маски, but train.csv for masks"):
+        load_splits(tmp_path)
