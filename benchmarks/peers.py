@@ -38,7 +38,7 @@ def build_peers(folder: Path) -> None:
     import torch
     from transformers import BertConfig, BertForSequenceClassification, PreTrainedTokenizerFast
 
-    from ruaffect.export.graphs import int8_graph
+    from ruaffect.export.graphs import Graph
 
     tokenizer = PreTrainedTokenizerFast(
         tokenizer_file=str(SHIPPED / TOKENIZER), pad_token="<pad>", model_max_length=512
@@ -48,7 +48,7 @@ def build_peers(folder: Path) -> None:
         if name == "tiny2":
             example = {"input_ids": torch.arange(8).unsqueeze(0)}
             model.set_attn_implementation("eager")
-            (folder / "tiny2.onnx").write_bytes(int8_graph(model, "forward", example))
+            (folder / "tiny2.onnx").write_bytes(Graph(model, "forward", example).int8())
             model.config.return_dict = True
         model.save_pretrained(folder / name)
         tokenizer.save_pretrained(folder / name)

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxscript.rewriter import RewriteRule, rewrite
 from torch import Tensor, nn
 
 #: A matrix with fewer columns gives logits or attention scores. It costs nothing, so it stays exact.
@@ -43,28 +44,43 @@ class _Int8Embedding(nn.Module):
         return nn.functional.embedding(ids, self.table).float() * nn.functional.embedding(ids, self.scale)
 
 
-def int8_graph(owner: nn.Module, method: str, example: Mapping[str, Tensor], *, by_block: bool = False) -> bytes:
-    """`example` gives the method's inputs by name, each of shape (1, tokens, ...).
+class Graph:
+    """A module's method, traced. `example` gives its inputs by name, each of shape (1, tokens, ...)."""
 
-    A layer's inputs get one int8 scale for the whole text or, `by_block`, one for every 128 numbers, which is closer.
-    """
-    with tempfile.TemporaryDirectory(prefix="ruaffect-") as scratch, _quiet():
-        exact, quantized = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
-        program = torch.onnx.export(
-            _Call(owner, method).eval(),
-            (list(example.values()),),
-            input_names=list(example),
-            dynamic_shapes=([{1: torch.export.Dim.DYNAMIC}] * len(example),),
-            verbose=False,
-        )
+    def __init__(self, owner: nn.Module, method: str, example: Mapping[str, Tensor]) -> None:
+        with _quiet():
+            program = torch.onnx.export(
+                _Call(owner, method).eval(),
+                (list(example.values()),),
+                input_names=list(example),
+                dynamic_shapes=([{1: torch.export.Dim.DYNAMIC}] * len(example),),
+                verbose=False,
+            )
         assert program is not None
-        nodes = list(program.model.graph)
+        rewrite(program.model, [RewriteRule(_attention, _portable_attention)])
+        self._program, nodes = program, list(program.model.graph)
         for node in nodes:
             node.metadata_props.clear()  # stack traces, with the paths of this machine
-        program.save(exact)
-        narrow = [node.name for node in nodes if node.op_type == "MatMul" and _is_narrow(node.inputs[1])]
-        (_quantize_by_block if by_block else _quantize_by_text)(exact, quantized, narrow)
-        return quantized.read_bytes()
+        self._narrow = [node.name for node in nodes if node.op_type == "MatMul" and _is_narrow(node.inputs[1])]
+
+    def int8(self, *, by_block: bool = False) -> bytes:
+        """A layer's inputs get one scale for the text or, `by_block`, one for every 128 numbers, which is closer."""
+        with tempfile.TemporaryDirectory(prefix="ruaffect-") as scratch, _quiet():
+            exact, quantized = Path(scratch, "float.onnx"), Path(scratch, "int8.onnx")
+            self._program.save(exact)
+            (_quantize_by_block if by_block else _quantize_by_text)(exact, quantized, self._narrow)
+            return quantized.read_bytes()
+
+
+def _attention(op: Any, scores: Any, values: Any) -> Any:
+    return op.MatMul(op.Softmax(scores, axis=-1), values)
+
+
+def _portable_attention(op: Any, scores: Any, values: Any) -> Any:
+    """Softmax sums in another order with AVX2 than with AVX-512, and int8 rounding would magnify that last bit."""
+    last = op.Constant(value_ints=[-1])
+    weights = op.Exp(op.Sub(scores, op.ReduceMax(scores, last)))
+    return op.Div(op.MatMul(weights, values), op.ReduceSum(weights, last))
 
 
 def _quantize_by_text(exact: Path, quantized: Path, left_exact: list[str | None]) -> None:

@@ -5,7 +5,6 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Sequence
-from functools import partial
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -19,7 +18,6 @@ from ruaffect import __version__
 from ruaffect.corpora import embedded
 from ruaffect.errors import RuaffectError
 from ruaffect.export.agreement import Agreement, agreement
-from ruaffect.export.graphs import int8_graph
 from ruaffect.export.kinds import Exportable, exportable
 from ruaffect.framework.archives import load_archive
 from ruaffect.inference.exported import ARRAYS, FORMAT, MANIFEST, TOKENIZER, ExportedModel
@@ -40,7 +38,7 @@ def export(
     if not (texts := list(islice(filter(None, cleaned), CHECKED_TEXTS))):
         raise RuaffectError("the dumps to check on hold no text; name others, or leave out --check")
     archive = load_archive(archive_path)
-    parts = exportable(archive, int8_graph)
+    parts = exportable(archive)
     original = getattr(archive.model, "scorer", None) or Predictor.from_archive(archive)
     if not (texts := list(filter(original.fits, texts))):
         raise RuaffectError(
@@ -51,13 +49,11 @@ def export(
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch, torch.no_grad():
         staged = Path(scratch, "model")
-        manifest = _write(parts, staged, name or folder.name)
-        found = agreement(original, ExportedModel(staged).scorer, texts)
-        if not found.is_enough:
-            shutil.rmtree(staged)
-            manifest = _write(exportable(archive, partial(int8_graph, by_block=True)), staged, name or folder.name)
-            found = agreement(original, ExportedModel(staged).scorer, texts)
-        if not found.is_enough:
+        for by_block in (False, True):
+            manifest = _write(parts, staged, name or folder.name, by_block=by_block)
+            if (found := agreement(original, ExportedModel(staged).scorer, texts)).is_enough:
+                break
+        else:
             raise RuaffectError(f"int8 changes this model too much ({found}); use the archive as it is")
         write_manifest(staged, manifest | {"agreement": found._asdict()})
         for graph in GRAPHS:
@@ -78,12 +74,12 @@ def _check_folder(folder: Path, force: bool) -> None:
         raise RuaffectError(f"{folder} exists and is not an exported model; name a new or empty folder")
 
 
-def _write(parts: Exportable, folder: Path, name: str) -> dict[str, Any]:
+def _write(parts: Exportable, folder: Path, name: str, *, by_block: bool) -> dict[str, Any]:
     arrays = BytesIO()
     np.savez_compressed(arrays, allow_pickle=False, **parts.arrays)
     files = {TOKENIZER: parts.tokenizer.to_str().encode(), ARRAYS: arrays.getvalue()}
-    files |= {f"{graph}.onnx": content for graph, content in parts.graphs.items()}
-    folder.mkdir()
+    files |= {f"{stem}.onnx": graph.int8(by_block=by_block) for stem, graph in parts.graphs.items()}
+    folder.mkdir(exist_ok=True)
     for file, content in files.items():
         (folder / file).write_bytes(content)
     manifest = {

@@ -1,6 +1,7 @@
 import json
 import shutil
 
+import onnx
 import pytest
 
 from ruaffect import Analyzer
@@ -43,6 +44,11 @@ def test_other_transformers_give_their_archives_records(config, train, tmp_path)
 
 def test_the_folder_names_no_path_of_this_machine(exported):
     assert not any(b"site-packages" in file.read_bytes() for file in exported.iterdir())
+
+
+def test_no_graph_has_a_softmax_whose_sum_depends_on_the_cpu(exported):
+    for graph in ("early.onnx", "late.onnx"):
+        assert "Softmax" not in {node.op_type for node in onnx.load(exported / graph).graph.node}
 
 
 def test_a_model_that_int8_changes_too_much_is_refused(one_pass_archive, tmp_path, monkeypatch):
