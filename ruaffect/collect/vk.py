@@ -20,7 +20,7 @@ _KEPT = (
     *("parents_stack", "reply_to_comment", "deleted"),
 )
 _COUNTED = ("likes", "reposts", "views", "comments", "thread")
-_COMMENTS = {"sort": "asc", "preview_length": 0, "thread_items_count": 10}
+_COMMENTS = {"sort": "asc", "preview_length": 0, "thread_items_count": 10, "need_likes": 1}
 
 
 class VkCollector:

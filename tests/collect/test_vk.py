@@ -51,20 +51,22 @@ class Vk:
             return error(212)
         threads, shown = dict(self.comments[parent]), int(params["thread_items_count"])
         if "comment_id" in params:
-            level = [self.comment(reply, parent) for reply in threads[int(params["comment_id"])]]
+            level = [self.comment(reply, params) for reply in threads[int(params["comment_id"])]]
         else:
             level = [
-                self.comment(top, parent)
-                | {"thread": {"count": len(replies), "items": [self.comment(each, parent) for each in replies[:shown]]}}
+                self.comment(top, params)
+                | {"thread": {"count": len(replies), "items": [self.comment(each, params) for each in replies[:shown]]}}
                 for top, replies in threads.items()
             ]
         counts = [self.total(parent), len(level)][:: -1 if self.swapped else 1]
         return {"response": {"count": counts[0], "current_level_count": counts[1], "items": level[window]}}
 
-    def comment(self, number, parent):
+    def comment(self, number, params):
         if number in self.deleted:
             return {"id": number, "date": NEW_YEAR, "parents_stack": [], "deleted": True}
-        return {"id": number, "from_id": 7, "owner_id": -1, "post_id": parent, "date": NEW_YEAR, "text": f"№{number}"}
+        place = {"id": number, "from_id": 7, "owner_id": -1, "post_id": int(params["post_id"])}
+        likes = {"likes": {"count": 3}} if params.get("need_likes") == "1" else {}
+        return place | {"date": NEW_YEAR, "text": f"№{number}"} | likes
 
     def total(self, parent):
         return sum(1 + len(replies) for _, replies in self.comments.get(parent, ()))
@@ -130,6 +132,7 @@ def test_comments_and_threads_come_whole_with_no_call_to_spare(server, talk, swa
     posts = {each.id: each for each in read_posts(["out.jsonl"])}
     assert (posts["-1_1200"].text, posts["-1_1200"].extra["post_id"]) == ("", "-1_240")
     assert posts["-1_2249"].extra["reply_to"] == "-1_1200"
+    assert [posts[f"-1_{number}"].extra.get("likes") for number in (1000, 2249, 3000)] == [3, 3, 3]
 
 
 def test_an_old_pinned_post_neither_repeats_nor_ends_the_wall(server, vk):
