@@ -1,6 +1,5 @@
 """All that a report says, gathered in one pass over the records with a few bytes kept for each."""
 
-from array import array
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from ruaffect.report.examples import Examples
 from ruaffect.report.gold import Gold
 from ruaffect.report.groups import Grouping
 from ruaffect.report.judged import EMOTION, judged_posts, labels_of
-from ruaffect.report.parts import Breakdown, Part, PartBuilder
+from ruaffect.report.parts import Breakdown, BreakdownBuilder, Part, PartBuilder
 from ruaffect.report.periods import by_period
 from ruaffect.report.shares import MIN_CHECKED
 
@@ -45,20 +44,6 @@ class Findings:
         return any(len(part.truths) >= MIN_CHECKED for part in self.parts)
 
 
-class _Column:
-    """A name for each post, kept as a number."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._cells = array("q")
-
-    def add(self, name: str | None) -> None:
-        self._cells.append(self._numbers.setdefault(name, len(self._numbers)) if name else -1)
-
-    def breakdown(self) -> Breakdown:
-        return Breakdown(list(self._numbers), np.array(self._cells, np.int64))
-
-
 def gather(
     records: Iterable[Record],
     *,
@@ -71,7 +56,7 @@ def gather(
     models: dict[str, None] = {}
     builders: dict[str, PartBuilder] = {}
     grouping = Grouping(by) if by else None
-    group_column, day_column = _Column(), _Column()
+    by_day = BreakdownBuilder()
 
     for number, record in enumerate(judged_posts(records, fates)):
         labels = labels_of(record)
@@ -80,18 +65,18 @@ def gather(
                 builders[part] = PartBuilder(part)
             builders[part].add(number, label, record["id"])
         models[record["model"]] = None
-        day_column.add((record.get("date") or "")[:10])
-        group_column.add(grouping(record) if grouping else None)
+        by_day.add((record.get("date") or "")[:10])
+        if grouping:
+            grouping.add(record)
         if examples:
             examples.offer(record, labels)
         if gold:
             gold.offer(number, record)
 
-    if grouping and fates["ok"]:
-        grouping.check()
+    groups = grouping.build() if grouping else Breakdown([], np.full(fates["ok"], -1, np.int64))
     truths = gold.truths() if gold else {}
     parts = {name: builder.build(fates["ok"], truths.get(name, {})) for name, builder in builders.items()}
-    groups, days = group_column.breakdown(), day_column.breakdown()
+    days = by_day.build()
     period, periods = by_period(days, period)
     return Findings(
         fates=fates,

@@ -1,5 +1,6 @@
 """An aspect, or the emotion: the model's label for each post, and a person's for some."""
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -111,3 +112,20 @@ class Breakdown:
         renumbered = np.full(len(self.names) + 1, -1)  # the last place serves the posts that are in no cell
         renumbered[list(kept)] = range(len(kept))
         return Breakdown([self.names[cell] for cell in kept], renumbered[self.cells])
+
+
+class BreakdownBuilder:
+    """A name for each post, kept as a number. An empty name is no cell."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._cells = array("q")
+
+    def __len__(self) -> int:
+        return len(self._cells)
+
+    def add(self, name: str) -> None:
+        self._cells.append(self._numbers.setdefault(name, len(self._numbers)) if name else -1)
+
+    def build(self) -> Breakdown:
+        return Breakdown(list(self._numbers), np.array(self._cells, np.int64))

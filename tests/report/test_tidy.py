@@ -79,6 +79,12 @@ def test_the_users_own_source_column_comes_first(table):
     assert ("ТВ", "", "masks", "other") in table([record(1, masks="other", extra={"source": "ТВ"})], "--by", "source")
 
 
+def test_posts_with_nothing_in_the_users_source_column_are_one_group_wherever_they_stand(table):
+    extras = [{}, {"source": "ТВ"}, {}]
+    rows = table([record(n, masks="other", extra=extra) for n, extra in enumerate(extras)], "--by", "source")
+    assert {key[0]: row["total"] for key, row in rows.items()} == {"": 3, "(none)": 2, "ТВ": 1}
+
+
 @pytest.mark.parametrize(
     ("second", "judged"),
     [
