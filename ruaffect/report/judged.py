@@ -13,7 +13,7 @@ EMOTION = "emotion"
 #: What a model that judges only neutrality says of a post that is not neutral.
 EMOTIONAL = "emotional"
 
-_PLACES = {"ownerid", "groupid", "channel", "channelid", "chat", "chatid", "peerid", "канал", "чат", "сообщество"}
+_WALLS = {"ownerid", "groupid", "channel", "channelid", "chat", "chatid", "peerid", "канал", "чат", "сообщество"}
 
 
 def judged_posts(records: Iterable[Record], fates: Counter[str]) -> Iterator[Record]:
@@ -24,8 +24,9 @@ def judged_posts(records: Iterable[Record], fates: Counter[str]) -> Iterator[Rec
         if status == "error":  # its id is often a line's number, and must not hide the post that has this id
             fates[status] += 1
             continue
-        by_text = hash((post_id, status, record["text"], None))
-        by_id = hash((post_id, status, _place(record) if is_local(post_id) else ""))
+        wall, file = (_wall(record), record["source"]) if is_local(post_id) else ((), "")
+        by_text = hash((post_id, status, wall, record["text"], None))
+        by_id = hash((post_id, status, wall, file))
         if by_text in seen or by_id in seen:
             fates["repeated"] += 1
             fates["changed"] += by_text not in seen
@@ -42,10 +43,10 @@ def is_local(post_id: str) -> bool:
     return post_id.isdigit()
 
 
-def _place(record: Record) -> tuple[str, ...]:
-    """The file, and in a table from VK or Telegram the wall or the chat: each numbers its posts from 1."""
-    extra = record.get("extra", {})
-    return record["source"], *(cell_text(cell) for name, cell in extra.items() if normalise(name) in _PLACES)
+def _wall(record: Record) -> tuple[str, ...]:
+    """In a table from VK or Telegram, the wall or the chat: each numbers its posts from 1."""
+    cells = (cell_text(cell) for name, cell in record.get("extra", {}).items() if normalise(name) in _WALLS)
+    return tuple(filter(None, cells))
 
 
 def labels_of(record: Record) -> dict[str, str]:

@@ -137,9 +137,9 @@ def test_a_label_that_the_part_cannot_have_is_refused(ruaffect, tmp_path, labels
 
 @pytest.mark.parametrize("column", ["owner_id", "Channel"])
 def test_each_wall_or_chat_of_a_table_has_its_own_numbers(table, column):
-    posts = [("a", "Раз"), ("b", "Два"), ("b", "Два, исправлено")]
+    posts = [("a", "Раз"), ("b", "Два"), ("b", "Два, исправлено"), ("c", "Раз"), ("c", "Раз")]
     rows = table([record(1, text, masks="other", extra={column: place}) for place, text in posts])
-    assert rows["", "", "masks", "other"]["total"] == 2
+    assert rows["", "", "masks", "other"]["total"] == 3
 
 
 def test_records_that_pandas_saved_again_give_the_same_table(ruaffect, tmp_path):
