@@ -3,6 +3,7 @@
 import heapq
 import random
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ruaffect.labels import IRRELEVANT
@@ -49,8 +50,13 @@ class Examples:
         # Twice the random ones that are shown, as some may be among the confident.
         self._kept: dict[tuple[str, str], tuple[_Best, _Best]] = defaultdict(lambda: (_Best(SHOWN), _Best(2 * SHOWN)))
 
+    def noting_authors(self, records: Iterable[Record]) -> Iterator[Record]:
+        """Give it the unjudged records too: others may name an author who posted only a picture."""
+        for record in records:
+            self._anonymiser.learn(record)
+            yield record
+
     def offer(self, record: Record, labels: dict[str, str]) -> None:
-        self._anonymiser.learn(record)
         for part, label in labels.items():
             if label != IRRELEVANT:
                 confident, drawn = self._kept[part, label]

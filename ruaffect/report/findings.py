@@ -57,6 +57,8 @@ def gather(
     builders: dict[str, PartBuilder] = {}
     grouping = Grouping(by) if by else None
     by_day = BreakdownBuilder()
+    if examples:
+        records = examples.noting_authors(records)
 
     for number, record in enumerate(judged_posts(records, fates)):
         labels = labels_of(record)

@@ -1,21 +1,21 @@
 import pytest
 
 from ruaffect.report.examples import Examples
-from ruaffect.report.judged import labels_of
+from ruaffect.report.findings import gather
 from ruaffect.text.cleaning import clean
 from tests.report.records import record
 
 
 def shown(records, part="masks", label="negative"):
     examples = Examples()
-    for post in records:
-        examples.offer(post, labels_of(post))
+    gather(records, examples=examples)
     return examples.of(part, label)
 
 
 def test_the_surest_posts_and_random_others_with_no_text_twice():
     records = [record(number, f"пост {number}", masks="negative", sure=number / 1000) for number in range(900)]
-    confident, drawn = shown([*records, *[record(number, "спам", masks="negative", sure=1.0) for number in range(9)]])
+    spam = [record(number, "спам", masks="negative", sure=1.0) for number in range(900, 909)]
+    confident, drawn = shown([*records, *spam])
     assert [example.evidence for example in confident] == ["спам", "пост 899", "пост 898"]
     assert len(drawn) == 3
     assert min(example.confidence for example in drawn) < 0.7
@@ -55,3 +55,9 @@ def test_people_are_hidden(text, expected):
     records = [record(1, text, masks="negative", emotion="anger", evidence=clean(text)), *others]
     assert shown(records)[0][0][:3] == ("", expected, "")
     assert shown(records, "emotion", "anger")[0][0][:3] == (expected, "", "")
+
+
+def test_an_author_with_no_judged_post_is_hidden_too():
+    picture = record(2, "", status="empty", extra={"author": "kot_88"})
+    (example,), _ = shown([record(1, "Прав kot_88", masks="negative"), picture])
+    assert example.evidence == "Прав […]"
