@@ -3,6 +3,8 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 # The release that the tests run on. `make setup TORCH=torch` takes the newest.
 TORCH ?= torch==2.13.0
+# The data sets for `model`, `reproduce` and `bench`, each in a folder of its own.
+DATA ?= ../shared/data
 
 .PHONY: setup demo test lint model reproduce bench
 
@@ -28,10 +30,10 @@ test: lint
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 model: setup
-	$(BIN)/python scripts/build_model.py
+	$(BIN)/python scripts/build_model.py --data "$(DATA)"
 
 reproduce: setup
-	$(BIN)/python scripts/reproduce.py
+	$(BIN)/python scripts/reproduce.py --data "$(DATA)"
 
 bench: setup
-	$(BIN)/python benchmarks/run.py
+	$(BIN)/python benchmarks/run.py --data "$(DATA)"

@@ -1,4 +1,4 @@
-// Neutral or emotional, by the second paper's LSTM. docs/neutral.md says which settings are the paper's.
+// Neutral or emotional, by the second paper's LSTM. docs/configs.md says which settings are the paper's.
 local env = import 'parts/environment.libsonnet';
 local tables = import 'parts/tables.libsonnet';
 local trainer = import 'parts/trainer.libsonnet';

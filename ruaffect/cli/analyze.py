@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="an archive, an exported folder or `shipped` (the default); repeat it to fill one record from several, "
         "and write MODEL:PART,... to take only some parts from one",
     )
-    parser.add_argument("--relevance-model", metavar="ARCHIVE", help="replaces the relevance gate of the first model")
+    parser.add_argument("--relevance-model", metavar="MODEL", help="replaces the relevance gate of the first model")
     add_job_arguments(parser)
 
 

@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import BinaryIO
 
 import orjson
-from filelock import FileLock, Timeout
 
 from ruaffect.collect.service import Json
 from ruaffect.errors import RuaffectError
 from ruaffect.posts.cells import plain
-from ruaffect.posts.files import replacing
+from ruaffect.posts.files import locked, replacing
 
 FORMAT = 1
 
@@ -78,11 +77,7 @@ class Journal:
     @contextmanager
     def _locked(self) -> Iterator[None]:
         self._output.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self._progress.with_suffix(".lock"), timeout=0).acquire()
-        except Timeout:
-            raise RuaffectError(f"another run is writing {self._output}; wait for it, or name another file") from None
-        with lock:
+        with locked(self._progress.with_suffix(".lock"), self._output):
             yield
 
     def _recover(self) -> None:

@@ -34,7 +34,7 @@ VARIABLES = (
     Variable("data", str(embedded.SAMPLE), "a labelled table, or a folder with train.* (default: the embedded sample)"),
     Variable("neutral", "", "neutral texts for neutrality_lstm and emotion (default: the table's neutral rows)"),
     Variable("aspects", "", "a file of aspects: name, Russian phrase, keywords (default: the paper's four)"),
-    Variable("encoder", DEFAULT_ENCODER, "a Hugging Face name or a folder (default: multilingual MiniLM-L12)"),
+    Variable("encoder", DEFAULT_ENCODER, "a Hugging Face name or a folder (default: MiniLM-L12; RuBERT for `paper`)"),
     Variable("preset", "default", "`paper` takes every setting that the paper states", ("default", "paper")),
     Variable("aspect", "masks", "the aspect, for the configs that take one (default: masks)"),
     Variable("classifier", "svm", "for the classical configs (default: svm)", ("svm", "mnb", "bnb", "rf", "gb")),

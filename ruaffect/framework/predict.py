@@ -35,7 +35,7 @@ class PredictCommand(Predict):
 
 def add_model_arguments(subparser: argparse.ArgumentParser) -> None:
     """What `predict` and `evaluate` both add."""
-    subparser.add_argument("--relevance-model", metavar="ARCHIVE", help="replaces a sentiment model's relevance gate")
+    subparser.add_argument("--relevance-model", metavar="MODEL", help="replaces a sentiment model's relevance gate")
     subparser._option_string_actions["--cuda-device"].help = "a GPU's id, or -1 (default: a GPU if there is one)"
     subparser.set_defaults(cuda_device=archives.default_device())
 

@@ -26,7 +26,7 @@ from ruaffect.posts.record import Record
 from ruaffect.posts.results import check_output, dump_line, write_results
 from ruaffect.posts.sheets import write_table
 from ruaffect.posts.streams import STDIN
-from ruaffect.text.cleaning import MENTION, URL, clean
+from ruaffect.text.cleaning import STAND_INS, clean
 from ruaffect.text.lemmas import wording, words
 
 #: Without a threshold, as many as the paper found among its 70,000 posts.
@@ -105,7 +105,7 @@ class _Ranking:
                 continue
             text = clean(post.text)
             digest = blake2b(wording(text).encode(), digest_size=16).digest()
-            if len(words(text.replace(MENTION, " ").replace(URL, " "))) < min_words:
+            if len(words(STAND_INS.sub(" ", text))) < min_words:
                 self.too_short += 1
             elif self._run("INSERT OR IGNORE INTO seen VALUES (?)", digest).rowcount:
                 yield post

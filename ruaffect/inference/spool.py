@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import orjson
-from filelock import FileLock, Timeout
 
 from ruaffect import __version__
 from ruaffect.errors import RuaffectError
 from ruaffect.inference.progress import Progress
+from ruaffect.posts.files import locked
 from ruaffect.posts.record import Record
 from ruaffect.posts.results import dump_line, write_results
 from ruaffect.posts.streams import STDIN
@@ -67,10 +67,7 @@ class Spool:
     def _held(self) -> Iterator[None]:
         """Keep other runs out, and leave nothing behind unless there is something to resume."""
         self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self._lock, timeout=0).acquire()
-        except Timeout:
-            raise RuaffectError(f"another run is writing {self._output}: wait for it, or name another file") from None
+        lock = locked(self._lock, self._output)
         try:
             with lock:
                 yield

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from ruaffect.errors import RuaffectError
@@ -26,6 +26,16 @@ def replacing(path: str | Path) -> Iterator[Path]:
             raise RuaffectError(f"cannot replace {path}: close it if it is open in another program") from error
     finally:
         temporary.unlink(missing_ok=True)
+
+
+def locked(lock: Path, output: Path) -> AbstractContextManager[object]:
+    """Keep other runs from writing `output` until the block ends."""
+    from filelock import FileLock, Timeout  # slow to import, and most commands need no lock
+
+    try:
+        return FileLock(lock, timeout=0).acquire()
+    except Timeout:
+        raise RuaffectError(f"another run is writing {output}: wait for it, or name another file") from None
 
 
 def refuse_to_overwrite(output: str | Path | None, inputs: Iterable[str | Path]) -> None:

@@ -10,6 +10,8 @@ from html.entities import html5
 
 MENTION = "@user"
 URL = "http"
+#: What cleaning puts in place of mentions and links, which are not the author's words.
+STAND_INS = re.compile(rf"{MENTION}\b|\b{URL}\b")
 
 #: One character of an emoji, for use inside a character class.
 EMOJI = "\u203c\u2049\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff"
@@ -54,7 +56,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _LOOK_ALIKE_WORD = re.compile(rf"(?<!\S)[{_LATIN}]++(?=[,.!?]? [а-яёА-ЯЁ])")
 _RUSSIAN_WORD = re.compile("[а-яёА-ЯЁ]+")
 
-_STAND_IN = re.compile(rf"\((?:{MENTION}|{URL})\)|{MENTION}\b|\b{URL}\b")
+_STAND_IN = re.compile(rf"\((?:{MENTION}|{URL})\)|{STAND_INS.pattern}")
 _CONTENT = re.compile("[^\\s.,;:…'\"«»“”„/\\\\|•·—–\ufe0f\ufffd-]")
 
 

@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from ruaffect.text.cleaning import MENTION, URL
+from ruaffect.text.cleaning import STAND_INS
 from ruaffect.text.keywords import Keywords, tokens
 from ruaffect.text.lemmas import fold, inflections, likeliest_reading, parts_of_speech, words
 from ruaffect.text.obscenity import is_obscene
 
-_STAND_INS = re.compile(rf"{MENTION}\b|\b{URL}\b")
 _EXCLAMATION = re.compile(r"[!‼⁉][!‼⁉?.… ]*+")
 _AFTER_TAK = re.compile(r"(?<![\w-])так +(?=([\w-]+))")
 #: «Так» strengthens an adverb of quality, which ends in one of these.
@@ -43,7 +42,7 @@ def count_markers(texts: Iterable[str], word_lists: Mapping[str, Keywords] | Non
     word_lists = word_lists or {}
     listed = dict.fromkeys(word_lists, 0)
     for text in texts:
-        text = _STAND_INS.sub(" ", fold(text))
+        text = STAND_INS.sub(" ", fold(text))
         vocabulary.update(words(text))
         exclamations += len(_EXCLAMATION.findall(text))
         if "так" in text:
