@@ -22,8 +22,9 @@ EarlyPass = tuple[Logits, Callable[[list[int]], Logits]]
 PER_ASPECT = 1 + len(STANCES)
 FEELINGS = len(EMOTIONS) + 1
 
-#: The late layers run from this share of an aspect's threshold, so they see every text that could end up relevant.
-SECOND_LOOK = 0.35
+#: The late layers run from this share of an aspect's threshold, and so see every text that ends up relevant.
+#: On dev, half this share gave them two fifths more tokens and no better F1.
+SECOND_LOOK = 0.7
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,13 +67,19 @@ def scores_from(logits: Logits, info: ModelInfo) -> list[Scores]:
             emotions=dict(zip(EMOTIONS, emotions, strict=True)),
             neutrality=neutrality,
         )
-        for relevance, stance, (*emotions, neutrality) in zip(
+        for relevance, stance, emotions, neutrality in zip(
             sigmoid(by_aspect[..., 0]).tolist(),
             stances.tolist(),
-            sigmoid(logits[:, -FEELINGS:]).tolist(),
+            sigmoid(logits[:, -FEELINGS:-1]).tolist(),
+            sigmoid(_neutrality(logits)).tolist(),
             strict=True,
         )
     ]
+
+
+def _neutrality(logits: Logits) -> Logits:
+    """The mean of two log-odds, which err on different texts: its own, and those that no emotion is present."""
+    return (logits[:, -1] - np.logaddexp.reduce(logits[:, -FEELINGS:-1], axis=1)) / 2
 
 
 def sigmoid(logits: Logits) -> Logits:

@@ -53,7 +53,8 @@ def calibrate(encoder: Tensor, ngrams: Tensor, targets: Targets) -> tuple[Tensor
     def objective() -> Tensor:
         optimizer.zero_grad()
         weights = (start * shifts.exp())[:, kinds]
-        loss = total_loss(weights[0] * encoder + weights[1] * ngrams + bias, targets)
+        # Unweighted, so that a stance's probability is its frequency.
+        loss = total_loss(weights[0] * encoder + weights[1] * ngrams + bias, targets, weighted=False)
         loss = loss + _HOLD * (shifts.square().sum() + bias.square().sum())
         loss.backward()
         return loss.detach()

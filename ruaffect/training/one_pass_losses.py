@@ -11,19 +11,19 @@ from ruaffect.labels import EMOTIONS
 
 Targets = Mapping[str, Tensor]
 
-#: In real comments `other` outnumbers both stances together, and an unweighted model would seldom take a side.
+#: In real comments `other` outnumbers both stances together, and training would spend little on them.
 STANCE_WEIGHTS = (1.5, 0.75, 1.25)
 
 
-def total_loss(logits: Tensor, targets: Targets) -> Tensor:
-    relevance, stance = aspect_losses(logits[:, :-FEELINGS], targets)
+def total_loss(logits: Tensor, targets: Targets, *, weighted: bool = True) -> Tensor:
+    relevance, stance = aspect_losses(logits[:, :-FEELINGS], targets, weighted=weighted)
     return relevance + stance + feelings_loss(logits[:, -FEELINGS:], targets)
 
 
-def aspect_losses(logits: Tensor, targets: Targets) -> tuple[Tensor, Tensor]:
+def aspect_losses(logits: Tensor, targets: Targets, *, weighted: bool = True) -> tuple[Tensor, Tensor]:
     """The losses of relevance and of stance."""
     by_aspect = logits.reshape(-1, PER_ASPECT)
-    weights = logits.new_tensor(STANCE_WEIGHTS)
+    weights = logits.new_tensor(STANCE_WEIGHTS) if weighted else None
     stance = functional.cross_entropy(
         by_aspect[:, 1:], targets["stance"].flatten(), weights, ignore_index=UNKNOWN, reduction="sum"
     )

@@ -21,6 +21,8 @@ OWN_DATA = Path(__file__).parents[2] / "data"
 ASPECTS = load_aspects()
 #: These are seldom meant without a keyword. Government often is.
 NAMED_ASPECTS = ("masks", "quarantine", "vaccines")
+#: The percentage of invented texts in dev. It is small since they are easy, and dev calibrates the model for real ones.
+INVENTED_DEV = 1
 
 Rows = list[LabelledRow]
 
@@ -51,12 +53,15 @@ def _data_sets(data: Path) -> Iterator[tuple[str, tuple[Rows, Rows]]]:
 
     yield "model_labelled", (_rows(data / "model_labelled/train.csv"), _rows(data / "model_labelled/dev.csv"))
     yield "comments", _sliced(list(_labelled_comments(data, labels)), 10)
-    written = [data / "model_written/train.csv", *sorted((OWN_DATA / "model_written").glob("*.csv"))]
-    yield "model_written", _sliced([row for path in written for row in _rows(path)], 4)
+    paths = [data / "model_written/train.csv", *sorted((OWN_DATA / "model_written").glob("*.csv"))]
+    written = {path.stem: _off_topic(_rows(path)) for path in paths}
+    # A set apart: like the real stories, these say only which emotion is the strongest.
+    yield "written_stories", _sliced(written.pop("stories"), INVENTED_DEV)
+    yield "model_written", _sliced([row for rows in written.values() for row in rows], INVENTED_DEV)
 
     # Held out by frame, so that dev has wordings that training lacks.
     frames = read_frames(OWN_DATA / "frames.csv")
-    parts = ([frame for frame in frames if _is_dev(frame["text"], 4) == in_dev] for in_dev in (False, True))
+    parts = ([frame for frame in frames if _is_dev(frame["text"], INVENTED_DEV) == in_dev] for in_dev in (False, True))
     yield "frames", (spelt_out(next(parts)), spelt_out(next(parts)))
 
     stories = (_off_topic(_rows(data / f"stories/{part}.csv")) for part in ("train", "dev"))
@@ -85,11 +90,12 @@ def _test_rows(data: Path) -> Iterator[LabelledRow]:
 
 
 def _off_topic(rows: Rows) -> Rows:
-    """Label a text irrelevant to the named aspects whose keywords it lacks."""
-    return [
-        replace(row, aspects={name: IRRELEVANT for name in NAMED_ASPECTS if not ASPECTS[name].mentioned_in(row.text)})
-        for row in rows
-    ]
+    """Label a text that has no aspect's label irrelevant to the named aspects whose keywords it lacks."""
+
+    def unmentioned(text: str) -> dict[str, str]:
+        return {name: IRRELEVANT for name in NAMED_ASPECTS if not ASPECTS[name].mentioned_in(text)}
+
+    return [replace(row, aspects=row.aspects or unmentioned(row.text)) for row in rows]
 
 
 def _sliced(rows: Rows, dev_percent: int) -> tuple[Rows, Rows]:

@@ -1,5 +1,9 @@
 import csv
 import json
+import platform
+import shutil
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 from statistics import fmean
@@ -7,6 +11,7 @@ from statistics import fmean
 import pytest
 
 from ruaffect import Analyzer
+from ruaffect.corpora import embedded
 from ruaffect.inference.exported import SHIPPED
 
 ROOT = Path(__file__).parents[2]
@@ -47,6 +52,21 @@ def test_a_stance_at_the_end_of_a_long_post_is_found(analyzer):
     assert len(filler) > 16_000
     assert verdict["sentiment"] == "negative"
     assert verdict["evidence"].endswith("носить не буду.")
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("qemu-x86_64"), reason="needs QEMU to stand for an older CPU"
+)
+def test_a_cpu_without_vnni_or_avx512_gives_the_same_records(analyzer):
+    with embedded.SAMPLE.open(encoding="utf-8", newline="") as file:
+        texts = [row["text"] for row in csv.DictReader(file)][:20]
+    posts = "".join(json.dumps({"text": text}) + "\n" for text in texts)
+    command = ["qemu-x86_64", "-cpu", "Haswell", sys.executable, "-m", "ruaffect", "analyze", "-"]
+    output = subprocess.run(command, input=posts.encode(), capture_output=True, check=True).stdout
+    for there, here in zip(map(json.loads, output.splitlines()), analyzer.map(texts), strict=True):
+        assert there["emotion"]["probs"] == pytest.approx(here["emotion"]["probs"], abs=2e-4)
+        for aspect, verdict in here["aspects"].items():
+            assert there["aspects"][aspect]["probs"] == pytest.approx(verdict["probs"], abs=2e-4)
 
 
 def test_a_model_of_format_1_opens_and_judges_as_ever():

@@ -1,6 +1,7 @@
 import csv
 import json
 
+import numpy as np
 import pytest
 import torch
 
@@ -8,6 +9,8 @@ from ruaffect import Analyzer
 from ruaffect.corpora import embedded
 from ruaffect.dataset_readers.one_pass import UNKNOWN, OnePassReader
 from ruaffect.errors import RuaffectError
+from ruaffect.inference.cascade import scores_from
+from ruaffect.inference.scorer import ModelInfo
 from ruaffect.labels import EMOTIONS
 from ruaffect.training import one_pass_fitting as fitting
 
@@ -112,6 +115,22 @@ def test_calibration_finds_which_model_to_trust():
     assert encoder_weight.tolist() == pytest.approx([0.5] * 9, abs=0.05)
     assert ngram_weight.max() < 0.25
     assert bias.tolist() == pytest.approx([-0.5] * 9, abs=0.2)
+
+
+def test_calibration_gives_each_stance_its_frequency():
+    stance = torch.tensor([0, 1, 1, 2] * 500).unsqueeze(1)
+    unknown = {"feelings": torch.full((2000, 9), float(UNKNOWN)), "strongest": torch.full((2000,), UNKNOWN)}
+    silent = torch.zeros(2000, 13)
+    *_, bias = fitting.calibrate(silent, silent, {"relevant": torch.ones(2000, 1), "stance": stance, **unknown})
+    assert bias[1:4].softmax(0).tolist() == pytest.approx([0.25, 0.5, 0.25], abs=0.01)
+
+
+def test_a_likely_emotion_lowers_neutrality():
+    # Both have even odds by the neutrality logit. The first has even odds of joy too, and the second 16 to 1.
+    logits = np.full((2, 9), -30, dtype=np.float32)
+    logits[:, EMOTIONS.index("joy")], logits[:, -1] = [0, np.log(16)], 0
+    scores = scores_from(logits, ModelInfo(name="test"))
+    assert [each.neutrality for each in scores] == pytest.approx([0.5, 0.2])
 
 
 def test_the_aspects_file_has_the_encoding_of_the_table(tiny_encoder, tmp_path):
