@@ -1,5 +1,6 @@
 """What Russian social-media posts say and feel: aspects, stance, emotion and neutrality."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,9 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = ["Analyzer", "Record", "RuaffectError"]
+
+# Else ONNX Runtime, as it is imported, stores a device id and starts to send usage data to Microsoft.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, which keeps `ruaffect --help` instant.
 _MODULES = {"Analyzer": "inference.analyzer", "Record": "posts.record", "RuaffectError": "errors"}

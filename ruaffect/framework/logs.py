@@ -56,4 +56,6 @@ def describe_progress(metrics: Mapping[str, float]) -> str:
 def _concerns_the_user(record: logging.LogRecord) -> bool:
     if record.name.startswith(SHOWN):
         return True
+    if record.name.startswith("huggingface_hub"):  # it prints them itself
+        return False
     return record.levelno >= logging.WARNING and not any(text in record.getMessage() for text in ROUTINE)

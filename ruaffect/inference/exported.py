@@ -65,7 +65,7 @@ def _contents(folder: Path, manifest: dict[str, Any]) -> Contents:
 def open_graph(graph: bytes) -> Any:
     import onnxruntime
 
-    onnxruntime.disable_telemetry_events()
+    onnxruntime.disable_telemetry_events()  # for a program that imported it before ruaffect
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # a thread for each text is quicker than several on one
     options.enable_mem_pattern = False  # it would keep a plan for every length of text

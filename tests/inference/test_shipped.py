@@ -69,6 +69,12 @@ def test_a_cpu_without_vnni_or_avx512_gives_the_same_records(analyzer):
             assert there["aspects"][aspect]["probs"] == pytest.approx(verdict["probs"], abs=2e-4)
 
 
+def test_the_runtime_stores_no_device_id_and_no_usage_data(tmp_path):
+    program = "from ruaffect import Analyzer; Analyzer.load()('Привет')"
+    subprocess.run([sys.executable, "-c", program], env={"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_model_of_format_1_opens_and_judges_as_ever():
     expected = json.loads((ROOT / "fixtures/models/format_1.json").read_bytes())
     record = Analyzer.load(ROOT / "fixtures/models/format_1")(expected["text"])
